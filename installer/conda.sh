@@ -7,9 +7,10 @@ conda_with_micromamba() {
             --platform "$3" --channel conda-forge "${@:4}"
 }
 
+# Its calls change from release to release. This one is the last that runs on Python 3.9.
 conda_with_rattler() {
     rm -rf "$2"
-    python3 -m venv "$1/venv" && "$1/venv/bin/pip" install --quiet 'py-rattler>=0.20,<0.31' &&
+    python3 -m venv "$1/venv" && "$1/venv/bin/pip" install --quiet py-rattler==0.25.0 &&
         "$1/venv/bin/python" - "$@" <<'PYTHON'
 import asyncio, os, sys
 from pathlib import Path
