@@ -23,7 +23,7 @@ bool canSetUp(const Assessment& assessment) {
 }
 
 std::vector<Step> repairStepsOf(const Plan& plan) {
-    std::vector<Step> steps(plan.steps.begin() + static_cast<std::ptrdiff_t>(plan.system_steps), plan.steps.end());
+    std::vector<Step> steps = plan.environmentSteps();
     std::erase_if(steps, [](const Step& step) {
         const bool adds_pip = argumentsOf(step.action).endsWith("ensurepip");
         return !std::holds_alternative<Install>(step.action) && !std::holds_alternative<Uninstall>(step.action) &&

@@ -69,8 +69,7 @@ Task planTask(const Assessment& assessment, const Catalog& catalog) {
     if (plan.system_steps == 0) {
         return rest;
     }
-    Task first{TaskKind::OwnSteps,
-               {plan.steps.begin(), plan.steps.begin() + static_cast<std::ptrdiff_t>(plan.system_steps)}};
+    Task first{TaskKind::OwnSteps, plan.systemSteps()};
     const bool shows_when_done =
         plan.needs.contains("driver") || std::ranges::any_of(assessment.findings, [&](const Finding& finding) {
             return finding.severity == Severity::Error && catalog.layerOf(finding.id) <= Layer::Access &&

@@ -25,6 +25,7 @@ struct PlanRequest {
     std::optional<NewEnvironment> new_environment;
     std::shared_ptr<const Project> project; // in place of a goal
     bool builds_sources = false;            // packages that have no wheel may be built
+    bool needs_repair = false;              // the installed build runs only after steps that the caller adds
 };
 
 // Where a plan departs from a project's files, or from what is installed.
@@ -51,7 +52,7 @@ struct Plan {
     QString goal; // for a project, its framework
     Framework framework{};
     bool runs_on_gpu = false;
-    const Build* build = nullptr;  // the CPU build where nothing runs on the GPU; null where not even that does
+    const Build* build = nullptr;  // where nothing runs on the GPU, one for the CPU; null where there is none
     QString summary;               // one plain sentence
     QString confidence;            // how sure the choice is, as a sentence
     QStringList needs;             // what must change first: "driver", "python", "packages"
@@ -85,6 +86,12 @@ struct Plan {
     QString
         engine_backend; // for an engine, which has no framework and no Build: "cuda", "rocm", "vulkan", "sycl", "cpu"
     std::shared_ptr<const Plan> instead; // that of an engine which can use a GPU that no framework can
+
+    std::vector<Step> systemSteps() const { return {steps.begin(), firstEnvironmentStep()}; }
+    std::vector<Step> environmentSteps() const { return {firstEnvironmentStep(), steps.end()}; }
+    std::vector<Step>::const_iterator firstEnvironmentStep() const {
+        return steps.begin() + static_cast<std::ptrdiff_t>(system_steps);
+    }
 };
 
 } // namespace gpuready

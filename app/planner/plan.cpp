@@ -247,6 +247,25 @@ void takeOtherWay(Plan& plan, const OtherWay& way, const PlanContext& context, c
     }
 }
 
+QString keptOnCpu(const PlanRequest& request) {
+    return request.needs_repair ? Tr::tr("The steps repair the installed one, so that it runs on the CPU.")
+                                : Tr::tr("The installed one runs on the CPU.");
+}
+
+// A build for GPUs stays what it is: on a cluster's login node, it is meant for other computers.
+void keepForCpu(Plan& plan, const PlanContext& context, const PlanRequest& request) {
+    plan.already_installed = true;
+    plan.summary += ' ' + keptOnCpu(request);
+    const std::vector<const Build*> builds = buildsIn(context);
+    const auto installed = std::ranges::find_if(builds, [&](const Build* build) {
+        return isForPlatform(*build, context.host) && isInstalledBuild(*build, context);
+    });
+    if (request.needs_repair && installed != builds.end()) {
+        plan.build = *installed;
+        addSteps(plan, Candidate{.build = plan.build}, context, request);
+    }
+}
+
 Plan planForCpu(const PlanContext& context, const PlanRequest& request) {
     Plan plan{.goal = context.goal,
               .framework = context.framework,
@@ -281,8 +300,7 @@ Plan planForCpu(const PlanContext& context, const PlanRequest& request) {
     }
     if (request.keep_if_current && context.requirements.isEmpty() && context.environment != nullptr &&
         installedPackage(*context.environment, context.framework, context.catalog) != nullptr) {
-        plan.already_installed = true;
-        plan.summary += ' ' + Tr::tr("The installed one runs on the CPU.");
+        keepForCpu(plan, context, request);
         return plan;
     }
     PlanContext without_gpus = context;
@@ -292,7 +310,7 @@ Plan planForCpu(const PlanContext& context, const PlanRequest& request) {
         preferInstalled(ranked, without_gpus, request);
         adopt(plan, ranked.front(), without_gpus, request);
         plan.summary +=
-            ' ' + (plan.keeps_build ? Tr::tr("The installed one runs on the CPU.")
+            ' ' + (plan.keeps_build ? keptOnCpu(request)
                                     : Tr::tr("The steps install %1, which runs on the CPU.").arg(titleOf(*plan.build)));
         plan.alternatives.append(Tr::tr("%1 runs on the CPU, more slowly.").arg(titleOf(*plan.build)));
     }

@@ -257,9 +257,10 @@ void addLastSteps(Plan& plan, const Candidate& candidate, const PlanContext& con
             {name + '=' + value}));
     }
     addApplicationSteps(plan, context, destination);
-    const VerifyProgram verify = candidate.build->guide_url.isEmpty()
-                                     ? verifyProgram(plan.goal, *candidate.build, context.catalog)
-                                     : VerifyProgram();
+    Build tested = *candidate.build;
+    tested.runtime = candidate.served.empty() ? Runtime::Cpu : tested.runtime;
+    const VerifyProgram verify =
+        tested.guide_url.isEmpty() ? verifyProgram(plan.goal, tested, context.catalog) : VerifyProgram();
     plan.steps.push_back(verifyStep(destination, verify));
     if (!verify.remark.isEmpty()) {
         plan.notes.append(verify.remark);

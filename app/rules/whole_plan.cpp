@@ -81,8 +81,15 @@ void addSystemSteps(Plan& plan, std::vector<Step> steps) {
             }
         }
     }
-    plan.steps.insert(plan.steps.begin() + static_cast<std::ptrdiff_t>(plan.system_steps), steps.begin(), steps.end());
+    plan.steps.insert(plan.firstEnvironmentStep(), steps.begin(), steps.end());
     plan.system_steps += steps.size();
+}
+
+// Before the test, where the plan ends in one.
+void addRepairs(Plan& plan, const std::vector<Finding>& errors) {
+    const std::vector<Step> repairs = stepsBeyond(plan, errors);
+    plan.steps.insert(plan.steps.empty() ? plan.steps.end() : std::prev(plan.steps.end()), repairs.begin(),
+                      repairs.end());
 }
 
 } // namespace
@@ -94,8 +101,12 @@ Plan wholePlan(const RuleInput& facts, const std::vector<Finding>& findings, Pla
     });
     request.keep_if_current = std::ranges::all_of(
         of_environment, [&](const Finding& finding) { return isRepairable(finding, facts.catalog); });
+    request.needs_repair = request.keep_if_current && !of_environment.empty();
     Plan plan = makePlan(facts.snapshot, facts.gpus, facts.catalog, request);
     if (!plan.runs_on_gpu || plan.build == nullptr) {
+        if (plan.keeps_build || plan.already_installed) {
+            addRepairs(plan, of_environment);
+        }
         return plan;
     }
 
@@ -124,8 +135,7 @@ Plan wholePlan(const RuleInput& facts, const std::vector<Finding>& findings, Pla
     });
     addSystemSteps(plan, stepsBeyond(plan, remaining));
     if (plan.keeps_build) {
-        const std::vector<Step> repairs = stepsBeyond(plan, of_environment);
-        plan.steps.insert(std::prev(plan.steps.end()), repairs.begin(), repairs.end());
+        addRepairs(plan, of_environment);
     }
     return plan;
 }

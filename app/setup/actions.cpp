@@ -13,7 +13,6 @@
 #include "probes/platform/tr.h"
 
 #include <QDir>
-#include <span>
 
 namespace gpuready {
 namespace {
@@ -121,9 +120,9 @@ SetupRequest withCheckedWheels(SetupRequest request) {
 // The steps for the system are left to the user, and the plan's variables are set for the tests alone.
 void addPlanActions(SetupPlan& setup, const Snapshot& snapshot, const Catalog& catalog) {
     const Plan& plan = setup.plan;
-    setup.own_steps.assign(plan.steps.begin(), plan.steps.begin() + static_cast<std::ptrdiff_t>(plan.system_steps));
+    setup.own_steps = plan.systemSteps();
     setup.cautions = cautionsOf(setup, snapshot, catalog);
-    for (const Step& step : std::span(plan.steps).subspan(plan.system_steps)) {
+    for (const Step& step : plan.environmentSteps()) {
         const auto* install = std::get_if<Install>(&step.action);
         const bool needs_network =
             install != nullptr && *install == pipUpgrade(install->target) && !setup.request.wheels.isEmpty();

@@ -81,8 +81,7 @@ SetupPlan planRepair(const Assessment& assessment, const Catalog& catalog, const
     // A test that fails for want of a step that is the user's must not take a sound repair back.
     const auto is_needed = [](const Step& step) { return step.root || step.reboot; };
     setup.tests_on_cpu =
-        !request.machine.root.isEmpty() || !plan.runs_on_gpu ||
-        std::any_of(plan.steps.begin(), plan.steps.begin() + static_cast<std::ptrdiff_t>(plan.system_steps), is_needed);
+        !request.machine.root.isEmpty() || !plan.runs_on_gpu || std::ranges::any_of(plan.systemSteps(), is_needed);
     setup.actions.push_back({.title = Tr::tr("Keep a copy of the environment"),
                              .remark = Tr::tr("If anything fails, it is put back. The copy takes disk space only for "
                                               "the files that are replaced: at most %1.")

@@ -1,3 +1,4 @@
+#include "app/assistant/next_step.h"
 #include "app/model/assessment.h"
 #include "app/planner/rendering.h"
 #include "app/planner/variables.h"
@@ -44,6 +45,19 @@ TEST(Advice, AWorkingCpuBuildStaysWhereNoGpuServes) {
             EXPECT_THAT(finding.evidence.join(' '), Not(HasText("The steps")));
         }
     }
+}
+
+TEST(Advice, ADamagedBuildIsRepairedAndKeptWhereNoGpuServes) {
+    Snapshot snapshot = test::MachineFolder("rtx-3060-pytorch-hollow").probe();
+    snapshot.gpus->clear();
+    snapshot.nvidia = {};
+    const Assessment assessment = assess(snapshot, test::frozenCatalog());
+    const Plan& plan = assessment.plan;
+    EXPECT_THAT(plan.summary, HasText("The steps repair the installed one"));
+    ASSERT_EQ(plan.steps.size(), 2U);
+    EXPECT_THAT(commandOf(plan.steps[0]), HasText("--force-reinstall --no-deps torch==2.6.0"));
+    EXPECT_THAT(commandOf(plan.steps[1]), testing::AllOf(HasText("import torch"), Not(HasText("cuda"))));
+    EXPECT_EQ(whyNoRepair(assessment), "");
 }
 
 TEST(Advice, ReplacingABuildThatWorksIsOptional) {
