@@ -28,16 +28,22 @@ void wrongCall(const QString& message) {
     throw std::runtime_error(message.toStdString());
 }
 
-Option goalOption(const QString& name, const QString& help, QString& goal) {
+Option packageGoalOption(const QString& name, const QString& help, QString& goal) {
     const Catalog& catalog = currentCatalog();
     Option option{name, help, &goal, "NAME"};
     std::ranges::transform(catalog.goals, std::back_inserter(option.choices), &Goal::id);
-    std::ranges::transform(catalog.engines, std::back_inserter(option.choices), &EngineRow::id);
+    std::ranges::transform(catalog.engines, std::back_inserter(option.unlisted_choices), &EngineRow::id);
     for (const FrameworkPackage& row : catalog.framework_packages) {
         if (const auto framework = frameworkWith(row.name, catalog); framework && !option.choices.contains(row.name)) {
             option.synonyms[row.name] = idOf(*framework);
         }
     }
+    return option;
+}
+
+Option goalOption(const QString& name, const QString& help, QString& goal) {
+    Option option = packageGoalOption(name, help, goal);
+    option.choices += std::exchange(option.unlisted_choices, {});
     return option;
 }
 

@@ -26,6 +26,7 @@ struct Option {
     QStringList choices = {};
     bool required = false;
     std::map<QString, QString> synonyms = {}; // other words for some of the choices
+    QStringList unlisted_choices = {};
 
     bool isPositional() const { return !name.startsWith('-'); }
     bool isFlag() const { return std::holds_alternative<bool*>(value); }
@@ -69,6 +70,8 @@ Commands allCommands();
 
 // The option that chooses a goal, by its id or by the package that people install.
 Option goalOption(const QString& name, const QString& help, QString& goal);
+// The same for a command that installs packages. Programs such as Ollama are not offered, but get an answer.
+Option packageGoalOption(const QString& name, const QString& help, QString& goal);
 
 std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> planCommand();

@@ -20,7 +20,7 @@ public:
     std::vector<Option> options() override {
         return {
             {"--python", Tr::tr("The interpreter or environment folder to repair"), &m_request.machine.python, "PATH"},
-            goalOption("--goal", Tr::tr("What it is to run; by default what is installed"), m_wanted.goal),
+            packageGoalOption("--goal", Tr::tr("What it is to run; by default what is installed"), m_wanted.goal),
             m_wanted.projectOption(),
             m_wanted.packagesOption(),
             m_wanted.sourcesOption(),

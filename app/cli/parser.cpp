@@ -13,7 +13,7 @@ void store(const Option& option, const QString& text) {
     if (const auto other = option.synonyms.find(choice); other != option.synonyms.end()) {
         choice = other->second;
     }
-    if (!option.choices.isEmpty() && !option.choices.contains(choice)) {
+    if (!option.choices.isEmpty() && !(option.choices + option.unlisted_choices).contains(choice)) {
         wrongCall(Tr::tr("%1 can't be \"%2\". It is one of: %3.").arg(name, text, option.choices.join(", ")));
     }
     const QString& value = option.choices.isEmpty() ? text : choice;

@@ -11,20 +11,20 @@ public:
     SetupCommand() : Command("setup", Tr::tr("Make a new environment for what you want to run, and test it")) {}
 
     std::vector<Option> options() override {
-        return {
-            {"DIR", Tr::tr("A new or empty folder for the environment"), &m_request.folder, {}, {}, true},
-            goalOption("--framework,--goal", Tr::tr("The framework or application; by default pytorch"), m_wanted.goal),
-            m_wanted.projectOption(),
-            m_wanted.packagesOption(),
-            m_wanted.sourcesOption(),
-            {"--python", Tr::tr("The Python to use, such as 3.12; by default one that fits"), &m_request.python,
-             "VERSION"},
-            {"--installer", Tr::tr("By default uv if you have it, else pip"), &m_installer, "NAME", {"pip", "uv"}},
-            {"--wheels", Tr::tr("Install from this folder of wheels, with no network"), &m_request.wheels, "DIR"},
-            {"--root", Tr::tr("Choose the build for a captured machine or a saved .json report"),
-             &m_request.machine.root, "PATH"},
-            {"--dry-run", Tr::tr("Show the commands, and change nothing"), &m_consent.dry_run},
-            {"-y,--yes", Tr::tr("Start without asking"), &m_consent.agreed}};
+        return {{"DIR", Tr::tr("A new or empty folder for the environment"), &m_request.folder, {}, {}, true},
+                packageGoalOption("--framework,--goal", Tr::tr("The framework or application; by default pytorch"),
+                                  m_wanted.goal),
+                m_wanted.projectOption(),
+                m_wanted.packagesOption(),
+                m_wanted.sourcesOption(),
+                {"--python", Tr::tr("The Python to use, such as 3.12; by default one that fits"), &m_request.python,
+                 "VERSION"},
+                {"--installer", Tr::tr("By default uv if you have it, else pip"), &m_installer, "NAME", {"pip", "uv"}},
+                {"--wheels", Tr::tr("Install from this folder of wheels, with no network"), &m_request.wheels, "DIR"},
+                {"--root", Tr::tr("Choose the build for a captured machine or a saved .json report"),
+                 &m_request.machine.root, "PATH"},
+                {"--dry-run", Tr::tr("Show the commands, and change nothing"), &m_consent.dry_run},
+                {"-y,--yes", Tr::tr("Start without asking"), &m_consent.agreed}};
     }
 
     std::vector<Example> examples() const override {

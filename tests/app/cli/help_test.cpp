@@ -66,6 +66,17 @@ TEST(Help, EveryOptionIsInTheHelpTheManPageAndTheCompletions) {
     }
 }
 
+TEST(Help, OffersOllamaOnlyWhereItIsServed) {
+    const QString program = test::buildPath("bin/gpuready");
+    EXPECT_THAT(outputOf(program, {"plan", "--help"}), HasText("ollama"));
+    for (const char* command : {"setup", "fix"}) {
+        EXPECT_THAT(outputOf(program, {command, "--help"}), testing::AllOf(HasText("comfyui"), Not(HasText("ollama"))));
+    }
+    const test::MachineFolder machine("rtx-3060");
+    EXPECT_THAT(outputOf(program, {"setup", "new", "--goal", "ollama", "--root", machine.root()}).simplified(),
+                HasText("can't be set up for you"));
+}
+
 TEST(Help, EveryExampleParses) {
     for (const auto& command : allCommands()) {
         for (const Example& example : command->examples()) {
