@@ -132,12 +132,13 @@ void applyTheme(Scheme scheme) {
                                       {"@on_accent", colors.on_accent}}) {
         sheet.replace(name, color.name());
     }
-    QFont font = QApplication::font();
-    font.setPointSizeF(std::max(font.pointSizeF(), 10.0));
-    QApplication::setFont(font);
     QApplication::setStyle("Fusion");
     QApplication::setPalette(paletteOf(colors));
     qApp->setStyleSheet(sheet);
+    // Last, since a new style brings back Windows' smaller fonts for tables and menus.
+    QFont font = QApplication::font();
+    font.setPointSizeF(std::max(font.pointSizeF(), 10.0));
+    QApplication::setFont(font);
 }
 
 void followDesktopScheme(LatestJob& job) {

@@ -1,9 +1,8 @@
 #include "ui/window_state.h"
 
+#include "app/assistant/models.h"
 #include "app/assistant/progress.h"
 #include "app/assistant/source.h"
-#include "app/fit/models/cards.h"
-#include "app/fit/models/fit_model.h"
 #include "app/report/document.h"
 
 #include <QFileInfo>
@@ -160,7 +159,7 @@ void WindowState::start(const Job& job, bool is_asked) {
             const Assessment assessment = judge(job, plan, catalog, prober);
             outcome = {.assessment = assessment,
                        .outlook = {taskOf(assessment, catalog), goalChoices(assessment, catalog),
-                                   whatFits(cardsOf(assessment.gpus, catalog, assessment.measurements), catalog)},
+                                   whatFitsOn(assessment, catalog)},
                        .document = jsonDocument(assessment, true)};
             if (assessment.origin == Origin::ThisComputer) {
                 outcome.problems = notedAfter(before, assessment, catalog, QDate::currentDate());

@@ -1,10 +1,13 @@
 #include "app/assistant/models.h"
 
+#include "app/fit/models/cards.h"
+#include "app/fit/models/fit_model.h"
 #include "app/fit/models/listed_models.h"
 #include "probes/models/model_file.h"
 #include "probes/models/ollama_store.h"
 #include "probes/models/read_model.h"
 #include "probes/platform/files.h"
+#include "probes/platform/memory.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -31,6 +34,11 @@ LanguageModel openModel(const QString& name, const Catalog& catalog, const QStri
         (similar.isEmpty()
              ? Tr::tr("Give its .gguf file or its config.json, or see the names with: %1").arg("gpuready fit --list")
              : Tr::tr("Near names:") + "\n  " + similar.join("\n  ")));
+}
+
+std::vector<SizeClass> whatFitsOn(const Assessment& machine, const Catalog& catalog) {
+    return whatFits(cardsOf(machine.gpus, catalog, machine.measurements), catalog,
+                    {.main_memory_bytes = machine.origin == Origin::ThisComputer ? mainMemoryBytes() : std::nullopt});
 }
 
 } // namespace gpuready

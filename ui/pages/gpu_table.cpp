@@ -62,7 +62,7 @@ QVariant GpuTable::headerData(int section, Qt::Orientation orientation, int role
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal) {
         return {};
     }
-    return QStringList{tr("GPU"), tr("Maker"), tr("Generation"), tr("Target"), tr("Support today")}.value(section);
+    return QStringList{tr("GPU"), tr("Brand"), tr("Generation"), tr("Target"), tr("Support today")}.value(section);
 }
 
 } // namespace gpuready

@@ -130,12 +130,14 @@ void InstallPage::addWays(const Plan& plan) {
         addOwnSteps(card, plan, plan.steps);
         return;
     }
-    const auto parting = plan.steps.begin() + static_cast<std::ptrdiff_t>(plan.system_steps);
-    if (const std::vector<Step> first(plan.steps.begin(), parting); !first.empty()) {
+    if (const std::vector<Step> first = plan.systemSteps(); !first.empty()) {
         QVBoxLayout* card = addCard(contentArea(), tr("First, prepare the computer"));
-        card->addWidget(makeLabel(tr("GPU Ready never changes the system, so copy these commands into %1 yourself.")
-                                      .arg(terminalName(plan.shell)),
-                                  TextRole::Quiet));
+        card->addWidget(
+            makeLabel(std::ranges::any_of(first, &Step::hasAction)
+                          ? tr("GPU Ready never changes the system, so copy these commands into %1 yourself.")
+                                .arg(terminalName(plan.shell))
+                          : tr("GPU Ready never changes the system, so do this yourself."),
+                      TextRole::Quiet));
         addSteps(card, first, plan.shell, "system");
     }
     if (state().assessment()->can_fix) {
@@ -150,7 +152,7 @@ void InstallPage::addWays(const Plan& plan) {
         makeLabel(tr("Copy each command into %1, in this order. When you come back, GPU Ready checks again.")
                       .arg(terminalName(plan.shell)),
                   TextRole::Quiet));
-    addOwnSteps(card, plan, {parting, plan.steps.end()});
+    addOwnSteps(card, plan, plan.environmentSteps());
 }
 
 void InstallPage::addSetupOffer(const Plan& plan) {

@@ -88,15 +88,11 @@ QPushButton* makeButton(const QString& name, const QString& text, const std::fun
     button->setCursor(Qt::PointingHandCursor);
     button->setFocusPolicy(Qt::TabFocus);
     button->setAutoDefault(true); // so that Enter presses it, as Space does
-    setButtonRole(button, role);
+    setRole(button, std::array{"", "primary", "link"}.at(static_cast<std::size_t>(role)));
     if (action) {
         QObject::connect(button, &QPushButton::clicked, button, action);
     }
     return button;
-}
-
-void setButtonRole(QPushButton* button, ButtonRole role) {
-    setRole(button, std::array{"", "primary", "link"}.at(static_cast<std::size_t>(role)));
 }
 
 void setRole(QWidget* widget, const char* role) {

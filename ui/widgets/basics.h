@@ -25,7 +25,6 @@ QString withWholeVersions(QString text);
 // `name` is its object name, by which a page keeps the focus on it and tests find it.
 QPushButton* makeButton(const QString& name, const QString& text, const std::function<void()>& action = {},
                         ButtonRole role = ButtonRole::Plain);
-void setButtonRole(QPushButton* button, ButtonRole role);
 // A drop-down list that may be narrower than its longest entry, and that the mouse wheel scrolls past.
 QComboBox* makeChoice(const QString& name, const QString& accessible_name);
 QLabel* makeLabelFor(QWidget* field, const QString& text);
