@@ -32,6 +32,22 @@ std::optional<Version> parseRelease(QStringView text) {
     return digits > 0 ? std::optional(version) : std::nullopt;
 }
 
+// Plain numbers, perhaps with a nightly's ".dev20241014", as the known faults have them.
+std::optional<Version> parsePlain(QStringView text) {
+    constexpr QStringView marker = u".dev";
+    const qsizetype end = text.indexOf(marker);
+    if (end < 0) {
+        return parseRelease(text);
+    }
+    auto version = parseRelease(text.first(end));
+    const auto dev = parseRelease(text.sliced(end + marker.size()));
+    if (!version || !dev || dev->release.size() != 1) {
+        return std::nullopt;
+    }
+    version->dev = dev->segment(0);
+    return version;
+}
+
 std::weak_ordering compareRelease(const Version& a, const Version& b, qsizetype segments) {
     if (a.epoch != b.epoch) {
         return a.epoch <=> b.epoch;
@@ -130,7 +146,7 @@ std::optional<bool> meetsClause(const Version& version, QStringView version_text
 } // namespace
 
 std::optional<Version> Version::parse(QStringView text) {
-    if (auto plain = parseRelease(text); plain || text.isEmpty()) {
+    if (auto plain = parsePlain(text); plain || text.isEmpty()) {
         return plain;
     }
     static const QRegularExpression grammar(

@@ -82,7 +82,8 @@ std::optional<Gpu> byName(const QString& name, const Catalog& catalog) {
                                            QRegularExpression::CaseInsensitiveOption);
     spellings.append(QString(name).replace(series, R"(\1 )"));
     for (const QString& spelling : spellings) {
-        if (const GpuMatches matches = findGpu(spelling, catalog); matches.gpu && !nameTokens(spelling).isEmpty()) {
+        if (const GpuMatches matches = findGpu(spelling, catalog, Suggestions::None);
+            matches.gpu && !nameTokens(spelling).isEmpty()) {
             return matches.gpu;
         }
     }

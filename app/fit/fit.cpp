@@ -294,6 +294,9 @@ bool codeRunsOn(const QString& compiled, const QString& target, const Catalog& c
         const Target* row = catalog.target(target);
         return row == nullptr || !row->jetson || capabilityOf(compiled) == capabilityOf(target);
     }
+    if (!compiled.contains(':') && !compiled.endsWith(u"-generic")) {
+        return QStringView(target).left(target.indexOf(':')) == compiled;
+    }
     // A feature that the code states, such as xnack, must match where the GPU's is known.
     const QStringList code = compiled.split(':');
     const QStringList gpu = target.split(':');

@@ -167,7 +167,7 @@ GpuMatches byTargetAlias(const QString& text, const Catalog& catalog) {
 
 } // namespace
 
-GpuMatches findGpu(const QString& typed, const Catalog& catalog) {
+GpuMatches findGpu(const QString& typed, const Catalog& catalog, Suggestions suggestions) {
     const QString text = typed.simplified();
     if (const auto gpu = byPciId(text, catalog)) {
         return gpu->chip != nullptr ? GpuMatches{gpu} : GpuMatches();
@@ -205,7 +205,8 @@ GpuMatches findGpu(const QString& typed, const Catalog& catalog) {
         candidates.removeDuplicates();
         candidates.sort();
         return {.candidates = candidates,
-                .suggestions = products.empty() ? nearNames(text, catalog) : QStringList(),
+                .suggestions =
+                    products.empty() && suggestions == Suggestions::Wanted ? nearNames(text, catalog) : QStringList(),
                 .chips = chipsOfCodeName(text, catalog)};
     }
     if (names.size() == 1) {

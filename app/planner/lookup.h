@@ -12,7 +12,10 @@ struct GpuMatches {
     std::vector<Gpu> chips;  // for a code name that several chips share, such as "Nova Lake"
 };
 
-GpuMatches findGpu(const QString& text, const Catalog& catalog);
+// Finding near names takes most of the time, so a caller that shows none can do without.
+enum class Suggestions { Wanted, None };
+
+GpuMatches findGpu(const QString& text, const Catalog& catalog, Suggestions suggestions = Suggestions::Wanted);
 
 // For matches without a GPU: says so, and lists the candidates or the near names.
 QString whyNoMatch(const QString& text, const GpuMatches& matches);
