@@ -34,9 +34,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # Below this many kilobytes the compiler does not stop to collect its garbage, which saves a sixth of its time.
     add_compile_options(--param=ggc-min-heapsize=800000)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # libstdc++ 12 calls a function that it has itself deprecated, and clang objects.
+    add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(GPUREADY_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+    # We declare the vendors' types ourselves, so clang takes each call into their libraries for one of the wrong type.
+    add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

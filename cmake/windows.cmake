@@ -10,5 +10,3 @@ set(pattern_libraries re2::re2)
 include_directories(SYSTEM $ENV{GPUREADY_WINDOWS_LIBRARIES}/include)
 add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED) # its headers are in that folder
 add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN ZIP_STATIC YAML_CPP_STATIC_DEFINE)
-# libstdc++ 12 calls a function that it has itself deprecated, and clang objects.
-add_compile_options(-Wno-deprecated-declarations)

@@ -37,6 +37,7 @@ endif()
 find_library(ZSTD_LIBRARY NAMES libzstd.a zstd REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS launcher/*.cpp)
 add_executable(launcher ${sources})
+compile_by_folder(launcher)
 set_target_properties(launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     EXCLUDE_FROM_ALL $<NOT:$<BOOL:${GPUREADY_TESTS}>>)
 target_link_libraries(launcher PRIVATE ${ZSTD_LIBRARY})

@@ -26,6 +26,7 @@ set(compile_kernels ${CMAKE_COMMAND} -E chdir ${PROJECT_SOURCE_DIR} ${CMAKE_CXX_
 
 function(add_worker backend)
     add_executable(gpuready-${backend} ${ARGN})
+    compile_by_folder(gpuready-${backend})
     target_link_libraries(gpuready-${backend} PRIVATE gpuready_worker_main)
     set_property(GLOBAL APPEND PROPERTY GPUREADY_WORKERS gpuready-${backend})
     if(NOT "runner/not_built.cpp" IN_LIST ARGN)
@@ -92,6 +93,7 @@ endif()
 
 glob_sources(readings_sources readings/*.cpp)
 add_executable(gpuready-readings readings/main.cpp ${readings_sources})
+compile_by_folder(gpuready-readings)
 target_link_libraries(gpuready-readings PRIVATE gpuready_runner)
 set_property(GLOBAL APPEND PROPERTY GPUREADY_WORKERS gpuready-readings)
 

@@ -66,7 +66,7 @@ qt() {
         jpeg textodfwriter textmarkdownreader textmarkdownwriter graphicsview mdiarea dockwidget wizard calendarwidget
         datetimeedit colordialog fontdialog fontcombobox columnview undoview undogroup undostack undocommand dial lcdnumber
         splashscreen toolbox datawidgetmapper printdialog printpreviewwidget style_windowsvista direct2d1_1
-        androiddeployqt windeployqt qmake pkg_config)
+        testlib androiddeployqt windeployqt qmake pkg_config)
     unused=("${unused[@]/#/-DFEATURE_}")
     unpack qt6-base
     cross_build "$scratch/qt6-base" -DQT_USE_DEFAULT_CMAKE_OPTIMIZATION_FLAGS=ON -DQT_QMAKE_TARGET_MKSPEC=win32-clang-g++ \
@@ -111,7 +111,7 @@ yaml_cpp() {
 
 googletest() { cross_build /usr/src/googletest; }
 
-once qt "about 20 minutes on two cores"
+once qt "about 15 minutes on two cores"
 for library in qcustomplot sqlite re2 zstd libzip yaml_cpp googletest; do
     once "$library"
 done

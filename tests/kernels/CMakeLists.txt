@@ -32,6 +32,7 @@ endfunction()
 
 glob_sources(sources *_test.cpp)
 add_executable(kernels_tests ${sources} worker_run.cpp)
+compile_by_folder(kernels_tests tests/kernels)
 target_link_libraries(kernels_tests PRIVATE test_main gpuready_runner nlohmann_json::nlohmann_json)
 add_dependencies(kernels_tests workers gpuready-nvml)
 if(WIN32)

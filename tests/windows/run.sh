@@ -5,7 +5,7 @@ cd "$(dirname "$(readlink -f "$0")")/../.."
 
 if [[ ${1:-} != --on-display ]]; then
     source installer/dependencies.sh
-    install_dependencies libamdhip64-dev wine wine64 xvfb xauth fonts-liberation
+    install_dependencies "${wine_packages[@]}"
     installer/windows.sh -DGPUREADY_TESTS=ON -DGPUREADY_STRICT="$([[ -n ${CI:-} ]] && echo ON || echo OFF)"
     exec xvfb-run --auto-servernum tests/windows/run.sh --on-display
 fi

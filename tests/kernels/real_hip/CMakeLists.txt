@@ -11,6 +11,7 @@ endif()
 
 glob_sources(driver_sources *.cpp)
 add_double(made_up_amdgpu . libmade_up_amdgpu.so ${driver_sources})
+compile_by_folder(made_up_amdgpu)
 target_link_libraries(made_up_amdgpu PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # linux/kfd_ioctl.h includes drm/drm.h, which Debian leaves out of the kernel's headers.
 file(CREATE_LINK ${runtime}/include/libdrm ${CMAKE_CURRENT_BINARY_DIR}/drm SYMBOLIC)
