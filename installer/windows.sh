@@ -12,7 +12,7 @@ fi
 
 source installer/dependencies.sh
 install_dependencies "${windows_packages[@]}"
-export GPUREADY_WINDOWS_LIBRARIES=${XDG_CACHE_HOME:-$HOME/.cache}/gpuready/windows
+export GPUREADY_WINDOWS_LIBRARIES=$windows_libraries
 installer/windows/libraries.sh "$GPUREADY_WINDOWS_LIBRARIES"
 
 cmake --preset windows --log-level=WARNING "$@"

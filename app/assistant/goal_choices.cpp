@@ -25,9 +25,7 @@ QString whyBlocked(const Plan& plan, const Assessment& assessment, const Catalog
     if (assessment.gpus.empty()) {
         return Tr::tr("Only on the CPU: no GPU was found");
     }
-    const bool is_known = std::ranges::any_of(
-        assessment.gpus, [](const Gpu& gpu) { return gpu.chip != nullptr || gpu.target_row != nullptr; });
-    if (!is_known) {
+    if (std::ranges::none_of(assessment.gpus, &Gpu::isInCatalog)) {
         return Tr::tr("Not known to run: this GPU is not in the database");
     }
     const bool needs_framework =

@@ -21,6 +21,7 @@ struct Gpu {
     std::optional<double> shared_bandwidth_gbs; // of the computer's memory, for an integrated GPU that can use it all
 
     QString pciId() const; // "10de:2c05"
+    bool isInCatalog() const { return chip != nullptr || target_row != nullptr; }
 };
 
 int pciVendorOf(Vendor vendor);

@@ -179,10 +179,6 @@ QStringList alternativesFor(const PlanContext& context) {
     return alternatives + context.catalog.alternativesFor(gpu.vendor);
 }
 
-bool isUnknown(const Gpu* gpu) {
-    return gpu->chip == nullptr && gpu->target_row == nullptr;
-}
-
 QString whyNothingRuns(const PlanContext& context) {
     const QString framework = context.catalog.goal(context.goal)->title;
     if (context.gpus.empty()) {
@@ -190,7 +186,7 @@ QString whyNothingRuns(const PlanContext& context) {
                                      : Tr::tr("Which GPU this machine has is not known.");
     }
     const Gpu& gpu = *context.gpus.front();
-    if (isUnknown(&gpu)) {
+    if (!gpu.isInCatalog()) {
         return Tr::tr("Which version of %1 runs on the %2 is not known: the database does not have this GPU.")
             .arg(framework, gpu.name);
     }
@@ -256,11 +252,14 @@ QString keptOnCpu(const PlanRequest& request) {
 void keepForCpu(Plan& plan, const PlanContext& context, const PlanRequest& request) {
     plan.already_installed = true;
     plan.summary += ' ' + keptOnCpu(request);
+    if (!request.needs_repair) {
+        return;
+    }
     const std::vector<const Build*> builds = buildsIn(context);
     const auto installed = std::ranges::find_if(builds, [&](const Build* build) {
         return isForPlatform(*build, context.host) && isInstalledBuild(*build, context);
     });
-    if (request.needs_repair && installed != builds.end()) {
+    if (installed != builds.end()) {
         plan.build = *installed;
         addSteps(plan, Candidate{.build = plan.build}, context, request);
     }
@@ -274,7 +273,7 @@ Plan planForCpu(const PlanContext& context, const PlanRequest& request) {
     if (!context.gpus.empty()) {
         plan.rejected = rejectedBuilds({}, context);
         plan.alternatives = alternativesFor(context);
-        if (std::ranges::none_of(context.gpus, isUnknown) && findOtherWay(context) == nullptr) {
+        if (std::ranges::all_of(context.gpus, &Gpu::isInCatalog) && findOtherWay(context) == nullptr) {
             weighWsl(plan, context);
         }
     }
@@ -295,7 +294,7 @@ Plan planForCpu(const PlanContext& context, const PlanRequest& request) {
         return plan;
     }
     // A GPU that is not known may well work, so nothing is installed over what it has.
-    if (!context.snapshot.gpus || std::ranges::any_of(context.gpus, isUnknown)) {
+    if (!context.snapshot.gpus || !std::ranges::all_of(context.gpus, &Gpu::isInCatalog)) {
         return plan;
     }
     if (request.keep_if_current && context.requirements.isEmpty() && context.environment != nullptr &&

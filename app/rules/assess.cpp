@@ -72,7 +72,7 @@ QString newMachineSentence(const Assessment& assessment) {
     const std::vector<int> working = workingGpus(assessment.gpus);
     const auto is_sound = [&](int index) {
         const Gpu& gpu = assessment.gpus[index];
-        return (gpu.chip != nullptr || gpu.target_row != nullptr) && hasComputeDriver(assessment.snapshot, gpu) == true;
+        return gpu.isInCatalog() && hasComputeDriver(assessment.snapshot, gpu) == true;
     };
     const auto warns = [](const Finding& finding) {
         return finding.severity == Severity::Warning && finding.id != finding_id::framework_missing;

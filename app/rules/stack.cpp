@@ -28,8 +28,7 @@ Parts gpuParts(const Assessment& assessment) {
     Parts parts{.otherwise = assessment.snapshot.gpus ? Tr::tr("None found") : Tr::tr("Not known")};
     for (const int index : workingGpus(assessment.gpus)) {
         parts.seen.append(assessment.gpus[index].name);
-        parts.known =
-            parts.known && (assessment.gpus[index].chip != nullptr || assessment.gpus[index].target_row != nullptr);
+        parts.known = parts.known && assessment.gpus[index].isInCatalog();
     }
     return parts;
 }

@@ -61,7 +61,7 @@ void GpuPage::addGpu(const Assessment& assessment, int index) {
     card->setSpacing(4);
     auto* title = new QHBoxLayout;
     title->addWidget(makeLabel(gpu.name, TextRole::Section), 1);
-    if (gpu.chip || gpu.target_row) {
+    if (gpu.isInCatalog()) {
         title->addWidget(
             makeButton(
                 "look-up", tr("How well is it supported?"), [this, gpu] { emit lookUpAsked(gpu); }, ButtonRole::Link),

@@ -62,7 +62,7 @@ std::optional<Finding> supportFinding(const RuleInput& facts, const Gpu& gpu) {
         return std::nullopt;
     }
     GpuProfile profile;
-    if (gpu.chip != nullptr || gpu.target_row != nullptr) {
+    if (gpu.isInCatalog()) {
         profile = profileOf(gpu, facts.catalog);
     } else if (gpu.seen.driver == "radeon") {
         profile = {.status = "never",
