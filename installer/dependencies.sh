@@ -13,7 +13,7 @@ packaging_packages=(appstream desktop-file-utils dpkg-dev libexpat1-dev librsvg2
 # shellcheck disable=SC2034 # installer/windows.sh reads it
 windows_packages=(clang-22 lld-22 g++-mingw-w64-x86-64-posix libz-mingw-w64-dev qt6-base-dev-tools dpkg-dev make
     unicode-data python3-six libgtest-dev nsis zip)
-# shellcheck disable=SC2034 # installer/windows.sh reads it
+# shellcheck disable=SC2034 # the scripts for Windows read it
 windows_libraries=${XDG_CACHE_HOME:-$HOME/.cache}/gpuready/windows
 # shellcheck disable=SC2034 # tests/windows/run.sh reads it
 wine_packages=(libamdhip64-dev wine wine64 xvfb xauth fonts-liberation)

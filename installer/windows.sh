@@ -13,7 +13,7 @@ fi
 source installer/dependencies.sh
 install_dependencies "${windows_packages[@]}"
 export GPUREADY_WINDOWS_LIBRARIES=$windows_libraries
-installer/windows/libraries.sh "$GPUREADY_WINDOWS_LIBRARIES"
+installer/windows/libraries.sh
 
 cmake --preset windows --log-level=WARNING "$@"
 cmake --build --preset windows --parallel "$(build_jobs)"

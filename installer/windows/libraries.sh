@@ -1,17 +1,25 @@
 #!/usr/bin/env bash
-# Builds Qt and the other libraries for Windows, from Debian's source packages, into the folder given.
-# Each is built once, and again only when its options or the toolchain change.
+# Builds Qt and the other libraries for Windows, from Debian's source packages, into the user's cache.
+# An interrupted run goes on with the library that it was building.
 set -euo pipefail
-export GPUREADY_WINDOWS_LIBRARIES=$1
-prefix=$GPUREADY_WINDOWS_LIBRARIES
 here=$(dirname "$(readlink -f "$0")")
 toolchain=$(readlink -f "$here/../../cmake/mingw.cmake")
 # shellcheck source=installer/dependencies.sh
 source "$here/../dependencies.sh"
+export GPUREADY_WINDOWS_LIBRARIES=$windows_libraries
+prefix=$windows_libraries
 
-mkdir -p "$prefix/built" "$prefix/include" "$prefix/licences"
-exec 9>"$prefix/lock"
+mkdir -p "$prefix"
+exec 9>"$prefix.lock"
 flock 9
+
+# A library uses whatever it finds in the folder, so after any change all are built again, in an empty one.
+recipes=$(cat "$0" "$here/qcustomplot.cmake" "$toolchain" | grep -vE '^ *(#|$)' | sha256sum)
+[[ $(cat "$prefix/built/recipes" 2>/dev/null) == "$recipes" ]] || rm -rf "$prefix"
+mkdir -p "$prefix/built" "$prefix/include" "$prefix/licences"
+echo "$recipes" >"$prefix/built/recipes"
+
+rm -rf "$prefix"/scratch.*
 scratch=$(mktemp -d "$prefix/scratch.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 
@@ -33,11 +41,8 @@ unpack() {
     cp "$scratch/$1/debian/copyright" "$prefix/licences/$1.txt"
 }
 
-# Runs a recipe, unless it has run with this very text and toolchain.
 once() {
-    local stamp
-    stamp=$({ declare -f "$1" cross_build && grep -v '^ *#' "$toolchain"; } | sha256sum)
-    [[ $(cat "$prefix/built/$1" 2>/dev/null) != "$stamp" ]] || return 0
+    [[ ! -e $prefix/built/$1 ]] || return 0
     echo "Building $1 for Windows, once${2:+ ($2)}." >&2
     # Not inside "if", where a failed step would not stop the recipe.
     set +e
@@ -49,7 +54,7 @@ once() {
         echo "$1 could not be built. The whole log is $prefix/$1.log." >&2
         exit 1
     fi
-    echo "$stamp" >"$prefix/built/$1"
+    touch "$prefix/built/$1"
 }
 
 cross_build() {
