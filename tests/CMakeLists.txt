@@ -50,6 +50,7 @@ add_folder_tests(app gpuready_cli)
 add_dependencies(app_tests gpuready gpuready-opencl)
 add_test(NAME Lint.Layers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_layers.py)
 add_test(NAME Tools.Behind COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_behind.py)
+add_test(NAME Tools.WindowsLibraries COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_windows_libraries.py)
 
 # Folders with needs of their own: fixtures to compile, test doubles, a display.
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
