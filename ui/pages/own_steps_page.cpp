@@ -74,16 +74,32 @@ void OwnStepsPage::presentAssessment(const Assessment& assessment) {
         contentArea()->addWidget(makeMarkedLabel(Tone::Info, plan.confidence));
     }
     if (!plan.steps.empty()) {
-        const QString title = plan.runs_on_gpu ? tr("Show the whole plan, and other choices")
-                                               : tr("Install %1 for the CPU instead").arg(plan.title);
-        contentArea()->addWidget(
-            makeButton("whole-plan", title, [this] { emit wholePlanAsked(); }, ButtonRole::Link), 0, Qt::AlignLeft);
+        addOtherWay(assessment);
     }
 
     if (batch.text.isEmpty() || batch.text == m_copied) {
         offerCheck(assessment);
     } else {
         setPrimary("copy-all", copyTitle(batch), [this, batch] { copy(batch.text); });
+    }
+}
+
+void OwnStepsPage::addOtherWay(const Assessment& assessment) {
+    const Plan& plan = assessment.plan;
+    const auto add = [this](const QString& name, const QString& title, const std::function<void()>& go) {
+        contentArea()->addWidget(makeButton(name, title, go, ButtonRole::Link), 0, Qt::AlignLeft);
+    };
+    const bool repairs = assessment.can_fix && plan.keeps_build;
+    // A plan through DirectML or a maker's guide does not claim the GPU either, and has no build.
+    const bool is_for_cpu = !plan.runs_on_gpu && (plan.build != nullptr || plan.engine_backend == u"cpu");
+    if (is_for_cpu && (repairs || assessment.can_set_up)) {
+        // The whole plan's blue button would only lead back to this page.
+        add("set-up", tr("Install %1 for the CPU instead").arg(plan.title),
+            [this, repairs] { emit setupAsked(repairs); });
+    } else {
+        add("whole-plan",
+            is_for_cpu ? tr("Use %1 on the CPU instead").arg(plan.title) : tr("Show the whole plan, and other choices"),
+            [this] { emit wholePlanAsked(); });
     }
 }
 

@@ -24,6 +24,7 @@ protected:
 
 private:
     void presentAssessment(const Assessment& assessment) override;
+    void addOtherWay(const Assessment& assessment);
     void addTerminalButtons(QBoxLayout* parent, const QString& title, const QString& commands);
     void offerCheck(const Assessment& assessment);
     void copy(const QString& commands);
