@@ -144,7 +144,7 @@ void FitPage::present() {
     if (m_question && !m_question->error.isEmpty()) {
         addCard(contentArea())->addWidget(makeMarkedLabel(Tone::Bad, withBreaks(m_question->error)));
     } else if (m_question && m_question->model) {
-        const qint64 trained = fitModel(*m_question->model, {}, state().catalog()).trained_context;
+        const qint64 trained = m_question->model->shape.context;
         const QSignalBlocker blocker(m_context);
         m_context->setMaximum(trained > 0 ? std::clamp(powerOf(trained), shortest_power, longest_power)
                                           : longest_power);
