@@ -96,7 +96,7 @@ NextStep nextStepOf(const Assessment& assessment) {
     }
     if (assessment.installed.empty() && assessment.can_set_up && assessment.plan.runs_on_gpu) {
         return {NextStep::Kind::SetUp,
-                {Tr::tr("To get a %1 that fits, run:").arg(titleOf(assessment.plan.framework)),
+                {Tr::tr("To get a version of %1 that fits, run:").arg(assessment.plan.goalTitle()),
                  ownCommandFor(OwnCommand::Kind::SetUp, assessment)}};
     }
     if (!assessment.installed.empty() && assessment.measurements.frameworkOnGpu() == nullptr) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/model/step.h"
+#include "db/names.h"
 #include "db/rows.h"
 #include "probes/project/project.h"
 
@@ -87,6 +88,7 @@ struct Plan {
         engine_backend; // for an engine, which has no framework and no Build: "cuda", "rocm", "vulkan", "sycl", "cpu"
     std::shared_ptr<const Plan> instead; // that of an engine which can use a GPU that no framework can
 
+    QString goalTitle() const { return request.project ? titleOf(framework) : title; }
     std::vector<Step> systemSteps() const { return {steps.begin(), firstEnvironmentStep()}; }
     std::vector<Step> environmentSteps() const { return {firstEnvironmentStep(), steps.end()}; }
     std::vector<Step>::const_iterator firstEnvironmentStep() const {

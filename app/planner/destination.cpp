@@ -48,7 +48,7 @@ QString whyNotInPlace(const PlanContext& context, const QString& new_python, std
                                (context.host.os == Os::Windows && !package->location.contains(u"\\Program Files")));
     const bool is_shared = environment->kind == u"system" || environment->kind == u"store";
     if (environment->externally_managed == true || installer == u"system" || (is_shared && !is_users_own)) {
-        return Tr::tr("Create a separate environment for %1.").arg(titleOf(context.framework));
+        return Tr::tr("Create a separate environment, so that this Python stays as it is.");
     }
     return {};
 }

@@ -71,10 +71,7 @@ QString addPackageSteps(Plan& plan, const EngineWay& way, const Snapshot& snapsh
         }
     }
     const Destination destination = destinationFor(context, new_python, plan.request);
-    std::ranges::transform(destination.preparation, std::back_inserter(plan.steps), [&](Step step) {
-        step.why.replace(titleOf(plan.framework), plan.title);
-        return step;
-    });
+    std::ranges::copy(destination.preparation, std::back_inserter(plan.steps));
     // PyPI has only its source, which would be built for the CPU.
     Install install{.target = destination.target,
                     .requirements = {plan.goal},

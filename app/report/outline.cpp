@@ -176,8 +176,7 @@ Block measurementsSection(const Assessment& assessment) {
 }
 
 Block planSection(const Plan& plan) {
-    Block section{Kind::Appendix,
-                  Tr::tr("Plan for %1").arg(plan.engine_backend.isEmpty() ? titleOf(plan.framework) : plan.title)};
+    Block section{Kind::Appendix, Tr::tr("Plan for %1").arg(plan.goalTitle())};
     add(section, {Kind::Paragraph, plan.summary});
     add(section, {Kind::Paragraph, plan.confidence});
     addSteps(section, plan.steps, plan.shell);

@@ -19,7 +19,6 @@ namespace {
 
 QStringList cautionsOf(const SetupPlan& setup, const Snapshot& snapshot, const Catalog& catalog) {
     const Plan& plan = setup.plan;
-    const QString framework = titleOf(plan.framework);
     QStringList cautions;
     if (!plan.runs_on_gpu) {
         cautions << Tr::tr("This environment will not use a GPU.") + ' ' + plan.summary;
@@ -27,7 +26,7 @@ QStringList cautionsOf(const SetupPlan& setup, const Snapshot& snapshot, const C
         cautions << Tr::tr("%1 can't use the GPU until you have installed or changed its driver. That needs "
                            "administrator rights, so "
                            "set-up only shows the steps. It can make the environment now, and test it on the CPU.")
-                        .arg(framework);
+                        .arg(plan.goalTitle());
     } else if (!setup.own_steps.empty()) {
         cautions << Tr::tr("The GPU may not work until you have taken the steps that are left to you. Set-up only "
                            "shows them.");
@@ -36,7 +35,7 @@ QStringList cautionsOf(const SetupPlan& setup, const Snapshot& snapshot, const C
         cautions << Tr::tr("%1 uses this GPU only with the environment variable %2=%3. Set-up sets it for its tests, "
                            "and shows how "
                            "to set it for your own work.")
-                        .arg(framework, name, value);
+                        .arg(plan.goalTitle(), name, value);
     }
     for (const QString& gpu : plan.left_out) {
         cautions << Tr::tr("Left out: %1").arg(gpu);

@@ -1,3 +1,4 @@
+#include "app/fit/applications.h"
 #include "app/fit/frameworks.h"
 #include "app/fit/installed_build.h"
 #include "app/rules/environment/environment_check.h"
@@ -132,10 +133,11 @@ void judgePresence(EnvironmentCheck& check) {
                .fix = choice,
                .sources = plan.sources});
     if (plan.runs_on_gpu && plan.needs.contains("python") && !environment.python.isEmpty()) {
+        const QString built = hasOwnBuilds(plan.goal, check.facts.catalog) ? plan.title : titleOf(plan.framework);
         check.add({.id = finding_id::python_unsupported,
                    .severity = Severity::Warning,
                    .summary = Tr::tr("No version of %1 for your GPU is made for Python %2.")
-                                  .arg(titleOf(plan.framework), leadingSegments(environment.python, 2)),
+                                  .arg(built, leadingSegments(environment.python, 2)),
                    .evidence = {Tr::tr("%1 is for Python %2.").arg(titleOf(*plan.build), pythonRange(*plan.build))},
                    .fix = check.planSteps(std::nullopt)});
     }

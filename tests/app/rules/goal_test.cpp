@@ -46,5 +46,17 @@ TEST(GoalCheck, FasterWhisperIsNotReadyWithoutCublas12) {
     EXPECT_NE(assessment.verdict, Verdict::Ready);
 }
 
+TEST(GoalCheck, FasterWhisperIsNotCalledByItsHelpersName) {
+    Snapshot snapshot = MachineFolder("rtx-3060-python-too-new").probe();
+    const auto check = [&] { return assess(snapshot, frozenCatalog(), {}, {.goal = "faster-whisper"}); };
+    EXPECT_THAT(check().findings, Contains(testing::Field(&Finding::summary, HasText("No version of faster-whisper"))));
+    snapshot.environments.at(0).python = "3.12.3";
+    snapshot.environments.at(0).externally_managed = true;
+    const Plan plan = check().plan;
+    EXPECT_EQ(plan.goalTitle(), "faster-whisper");
+    EXPECT_TRUE(plan.in_new_environment);
+    EXPECT_THAT(plan.steps, testing::Each(testing::Field(&Step::why, testing::Not(HasText("ONNX")))));
+}
+
 } // namespace
 } // namespace gpuready::test

@@ -33,6 +33,12 @@ protected:
     }
 };
 
+TEST_F(SetupPlanning, NamesTheGoalInItsCautions) {
+    request.goal = "faster-whisper";
+    EXPECT_THAT(plan(machine({"RTX 3060"}, "470.256.02")).cautions,
+                Contains(HasText("faster-whisper can't use the GPU")));
+}
+
 TEST_F(SetupPlanning, UsesVenvAndChangesNothing) {
     const SetupPlan setup = plan(machine({"RTX 3060"}));
     ASSERT_EQ(setup.actions.size(), 3);
