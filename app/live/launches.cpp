@@ -46,6 +46,20 @@ qint64 frameworkMemoryMib(const TestRequest& request, const Snapshot& snapshot) 
     return smallest ? std::clamp<qint64>(*smallest >> 23, 64, 2048) : 256;
 }
 
+// After a crash, Python lists its whole stack and every compiled module. That would push the cause, which a library
+// has printed just before, out of the log.
+class CrashClutter {
+public:
+    bool operator()(const QByteArray& line) {
+        constexpr int innermost_frames = 6;
+        m_frames = line.startsWith("  File \"") || line.startsWith("  Binary file \"") ? m_frames + 1 : 0;
+        return m_frames > innermost_frames || line.startsWith("Extension modules: ");
+    }
+
+private:
+    int m_frames = 0;
+};
+
 } // namespace
 
 QStringList hipFoldersOf(const Snapshot& snapshot) {
@@ -135,7 +149,8 @@ Launch frameworkLaunch(const QString& goal, const QStringList& finished_steps, c
             .folder = folder.filePath("empty"),
             .silence_limit = request.silence_limit.value_or(framework_silence_limit),
             .deadline = framework_deadline,
-            .line_prefix = R"({"type")"};
+            .line_prefix = R"({"type")",
+            .is_clutter = CrashClutter()};
 }
 
 } // namespace gpuready

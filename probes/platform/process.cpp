@@ -50,7 +50,7 @@ QString ProgramResult::failure() const {
 Process::Process(const Launch& launch, std::function<void(const QByteArray&)> line_read,
                  std::function<void(const Ending&)> ended)
     : m_line_read(std::move(line_read)), m_ended(std::move(ended)), m_process(new QProcess),
-      m_line_prefix(launch.line_prefix) {
+      m_line_prefix(launch.line_prefix), m_is_clutter(launch.is_clutter) {
     // Queued, so that no callback runs inside this constructor, and the log is read before the line that follows it.
     const auto later = Qt::QueuedConnection;
     const auto fail = [this](const QString& why) {
@@ -159,7 +159,7 @@ void Process::readOutput() {
         }
         if (const QByteArray line = m_process->readLine(line_limit); line.startsWith(m_line_prefix.value_or(""))) {
             m_line_read(line.endsWith('\n') ? line.chopped(1) : line);
-        } else if (line != "\n") {
+        } else if (line != "\n" && !(m_is_clutter && m_is_clutter(line))) {
             addToLog(line);
         }
     }

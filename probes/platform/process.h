@@ -18,6 +18,8 @@ struct Launch {
     std::optional<std::chrono::milliseconds> deadline;
     // When set, both outputs share one pipe, which keeps their order, and lines that start otherwise are the log.
     std::optional<QByteArray> line_prefix;
+    // With a prefix: sees each of the log's lines in turn, and picks those to leave out.
+    std::function<bool(const QByteArray&)> is_clutter;
 };
 
 struct Ending {
@@ -81,6 +83,7 @@ private:
     QTimer m_silence;
     QTimer m_deadline;
     std::optional<QByteArray> m_line_prefix;
+    std::function<bool(const QByteArray&)> m_is_clutter;
     QByteArray m_log;
 };
 

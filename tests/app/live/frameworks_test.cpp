@@ -63,6 +63,22 @@ TEST_F(Frameworks, AStepThatCrashesOrSpoilsTheProcessDoesNotStopTheOthers) {
     EXPECT_EQ(newFindings().at(0).evidence.size(), 3);
 }
 
+TEST_F(Frameworks, TheCauseOfACrashOutlastsPythonsAccountOfIt) {
+    runSteps({{"elementwise", R"(
+import math
+sys.modules.update({f'package.compiled_{number}': math for number in range(500)})
+def a_function_deep_inside_a_framework_and_with_a_long_name(depth):
+    if depth == 0:
+        os.write(2, b'Could not load library libcudnn_ops.so.9. Error: libcudnn_ops.so.9: cannot open shared object file\n')
+        os.abort()
+    a_function_deep_inside_a_framework_and_with_a_long_name(depth - 1)
+a_function_deep_inside_a_framework_and_with_a_long_name(99))"}});
+    EXPECT_THAT(result("elementwise").message, HasText("Could not load library"));
+    EXPECT_THAT(result("elementwise").message, HasText("deep_inside"));
+    EXPECT_THAT(result("elementwise").message, testing::Not(HasText("compiled_")));
+    EXPECT_THAT(newFindingIds(), ElementsAre("error library-missing"));
+}
+
 TEST_F(Frameworks, NothingFollowsACrashedImport) {
     snapshot.system.avx = false;
     runSteps({{"import", "os.kill(os.getpid(), 4)"}, {"zeros", "pass"}});
