@@ -7,6 +7,8 @@ export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
 # Without winedbg.exe, a crash waits for no click. Wine 8 lacks functions of ucrtbase that NumPy needs.
 export WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;ucrtbase=n,b"
 export OCL_ICD_VENDORS=pocl.icd
+# Intel's OpenMP, in PyTorch and faster-whisper, would abort on a NUMA call that Wine 8 lacks.
+export KMP_AFFINITY=disabled
 
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/gpuready/wine
 
