@@ -15,9 +15,9 @@ constexpr int title_width = 27;
 constexpr int status_width = 8;
 constexpr int value_width = 19;
 
-template <typename Value, std::size_t size>
-Value pick(auto enumerator, const Value (&values)[size]) {
-    return values[static_cast<std::size_t>(enumerator)];
+template <typename Value>
+Value pick(auto enumerator, std::initializer_list<Value> values) {
+    return std::data(values)[static_cast<std::size_t>(enumerator)];
 }
 
 QString column(const QString& text, int width) {
