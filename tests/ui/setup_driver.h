@@ -58,9 +58,10 @@ fi)sh");
         return machine;
     }
 
-    Prober computer() const {
-        return [this, machine = MachineFolder("rtx-3060-no-framework").probe()](
-                   const ProbeRequest& request, const PackageLists& lists) { return seen(machine, request, lists); };
+    Prober computer(const QString& name = "rtx-3060-no-framework") const {
+        return [this, machine = MachineFolder(name).probe()](const ProbeRequest& request, const PackageLists& lists) {
+            return seen(machine, request, lists);
+        };
     }
 
     void makeEnvironment(const QStringList& packages = {"torch-2.6.0+cpu"}) const {

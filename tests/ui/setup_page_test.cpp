@@ -56,14 +56,9 @@ TEST(FixItForMe, ShowsTheChangesRepairsAndCanBeUndone) {
     EXPECT_TRUE(QFile::exists(old_build));
 }
 
-Prober withoutGpu(const FakeUv& uv) {
-    return [&uv, machine = MachineFolder("no-gpu-in-a-virtual-machine").probe()](
-               const ProbeRequest& request, const PackageLists& lists) { return uv.seen(machine, request, lists); };
-}
-
 TEST(WithoutAGpu, TheBlueButtonInstallsOnceTheCpuIsChosen) {
     const FakeUv uv;
-    const WindowDriver driver({}, withoutGpu(uv), {.setup = {.wheels = uv.wheels()}});
+    const WindowDriver driver({}, uv.computer("no-gpu-in-a-virtual-machine"), {.setup = {.wheels = uv.wheels()}});
     driver.chooseGoal("faster-whisper");
     driver.pressBlue();
     EXPECT_EQ(driver.the<QPushButton>("set-up").text(), "Install faster-whisper for the CPU instead");
@@ -75,7 +70,7 @@ TEST(WithoutAGpu, TheBlueButtonInstallsOnceTheCpuIsChosen) {
 TEST(WithoutAGpu, WhatIsInstalledIsNotOfferedAgain) {
     const FakeUv uv;
     uv.makeEnvironment({"faster_whisper-1.2.1", "ctranslate2-4.9.5", "av-18.0.0", "onnxruntime-1.23.2"});
-    const WindowDriver driver({{.python = uv.environment()}}, withoutGpu(uv));
+    const WindowDriver driver({{.python = uv.environment()}}, uv.computer("no-gpu-in-a-virtual-machine"));
     driver.chooseGoal("faster-whisper");
     driver.pressBlue();
     EXPECT_FALSE(driver.shown("set-up"));
